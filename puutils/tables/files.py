@@ -6,15 +6,17 @@ import json
 import re
 import warnings
 import zipfile
+from collections import Counter
 from pathlib import Path
 
-import chardet
-import clevercsv
 import pandas as pd
+from bs4 import UnicodeDammit
+from clevercsv.detect_pattern import pattern_score
+from clevercsv.dialect import SimpleDialect
 
 MAX_BYTES, MAX_LINE, MAX_COLUMNS, MAX_CELLS = 5 * 10**8, 10**7, 20_000, 10**8
-# With a second 8-bit code page allowed, a small file's "£5" turns Cyrillic.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
+_MARKS = "\t;|,"  # a tie goes to the earlier, since the comma may be a decimal mark
+_BINARY = re.compile(r".{0,7}[\x01-\x08\x0e-\x19]")  # as .xls, .gz and Parquet start
 
 
 def check_limit(count: int, limit: int, unit: str) -> None:
@@ -25,22 +27,19 @@ def check_limit(count: int, limit: int, unit: str) -> None:
 def decode(path: Path, encoding: str | None) -> str:
     raw = path.read_bytes()
     check_limit(max(map(len, raw.splitlines() or [b""])), MAX_LINE, "bytes in a line")
-    if encoding is None and 0 in raw[:2]:  # chardet misreads UTF-16 without a mark
-        encoding = json.detect_encoding(raw)
-    # To chardet, "BMI,age" starts a bitmap, and DOS's end mark is binary too.
-    rest = re.sub(rb"\A\w+", b"", raw).rstrip(b"\x1a")
-    name = encoding or chardet.detect(
-        rest, include_encodings=_ENCODINGS, max_bytes=len(raw) + 1
-    ).get("encoding")
-    try:
-        content = raw.decode(name or "undefined")  # binary data has no encoding
-    except UnicodeError:
+    # The first that fits is taken. Detectors that weigh the letters misread tables,
+    # which are mostly digits. JSON's rule names the UTF, also where it has no mark.
+    names = [encoding.lower()] if encoding else [json.detect_encoding(raw), "cp1252"]
+    found = UnicodeDammit(raw or b"\n", user_encodings=names)
+    content, name = found.unicode_markup or "", found.original_encoding
+    fits = name in (*names, found.detector.sniffed_encoding)
+    if not fits or found.contains_replacement_characters or _BINARY.match(content):
         raise ValueError(
             f"{path.name} does not read as text. Open it in your spreadsheet and save "
             "it as 'CSV UTF-8' or .xlsx, or name its encoding with encoding=."
-        ) from None
-    if name != encoding and "1252" in str(name) and not content.isascii():
-        word = next(re.finditer(r"\b\w{0,20}[^\0-\x7f]\w*|[^\0-\x7f]", content))[0]
+        )
+    if name == "cp1252" and not encoding:
+        word = next(re.finditer(r"\b\w{0,20}[^\0-\x7f]\w*|[^\0-\x7f]|$", content))[0]
         warnings.warn(
             f"{path.name} was read as Windows-1252, which gives {word!r}. If that is "
             "garbled, name the right one, such as encoding='cp1251'.",
@@ -50,12 +49,18 @@ def decode(path: Path, encoding: str | None) -> str:
 
 
 def find_delimiter(content: str) -> str:
-    start = io.StringIO(content[: 10**6], newline=None).read()
-    sample = re.sub('"[^"]*"', "x", start)[:5000]  # or a long note crowds out the rows
-    # A tie goes to the earlier, since the comma may be a decimal mark.
-    present = [mark for mark in "\t;|," if mark in sample] or [","]
-    dialect = clevercsv.Sniffer().sniff(sample, present)
-    return (dialect and dialect.delimiter) or present[0]
+    """Return the mark that CleverCSV scores best, once a title no longer blurs it."""
+    lines = re.split("[\r\n]", re.sub('"[^"]*"', "x", content[: 10**6]))
+    lines = [line for line in lines if line.strip(_MARKS + " ")][:200]
+    # The table starts with the commonest count of a mark, or at a wider header above.
+    counts = Counter((m, line.count(m)) for m in _MARKS for line in lines if m in line)
+    mark, n = max(counts, key=counts.__getitem__, default=(",", 0))
+    start = next((i for i, line in enumerate(lines) if line.count(mark) == n), 0)
+    table = [line for line in lines[start:] if mark in line]
+    if start and any(lines[start - 1].count(m) > n for m in _MARKS if m in table[0]):
+        table.append(lines[start - 1])
+    sample = "\n".join(table)
+    return max(_MARKS, key=lambda m: pattern_score(sample, SimpleDialect(m, "", "")))
 
 
 def split(content: str, delimiter: str) -> list[list[str]]:

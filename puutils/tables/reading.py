@@ -34,7 +34,7 @@ def read_cells(
     path : path
         The file, with a header row. A workbook needs the extra ``excel``.
     encoding : str, optional
-        By default UTF-8, UTF-16 or, with a warning that shows a word, Windows-1252.
+        By default Unicode, or else Windows-1252, with a warning that shows a word.
     delimiter : str, optional
         By default a comma, a semicolon, a tab or a bar, as CleverCSV finds.
     sheet : int or str

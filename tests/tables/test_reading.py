@@ -1,3 +1,6 @@
+import gzip
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -97,6 +100,35 @@ def test_another_encoding_can_be_named(read):
     assert table["a"].item() == "Москва"
 
 
+@pytest.mark.parametrize("word", ["€ a", "½", "±2", "✓", "Москва", "東京", "Łódź"])
+@pytest.mark.parametrize("utf", ["8", "16-le", "16-be", "32-le", "32-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["bare", "marked"])
+def test_any_unicode_is_read_among_digits(word, utf, mark, read):
+    content = f"{mark}BMI,b\n{ROWS.replace('2.5', word)}".encode(f"utf-{utf}")
+    assert read(content).to_dict("list") == {"BMI": [1] * 30, "b": [word] * 30}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "no such"])
+def test_a_named_encoding_that_does_not_fit_is_refused(encoding, read):
+    with pytest.raises(ValueError, match="encoding="):
+        read(CLEAN.encode("cp1252"), encoding=encoding)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_other_delimiters_in_the_title_and_in_every_row_do_not_mislead(delimiter, read):
+    titles = ["", "Claims\n", "Claims; all\n\n", "Claims, all\nBy Lee, Kim, Wu\n\n"]
+    for title, cell in product(titles, ["a|b|c", "x.example/?a=1,2,3,4", "a;b;c"]):
+        if delimiter not in title + cell:
+            content = f"{title}path{delimiter}flag\n" + f"{cell}{delimiter}x\n" * 30
+            expected = {"path": [cell] * 30, "flag": ["x"] * 30}
+            assert read(content).to_dict("list") == expected
+
+
+def test_decimal_commas_do_not_mislead_where_blank_flags_are_left_off(read):
+    table = read("id;amount;flag\n" + "A;2,5\nB;3,5;x\nC;4,5\n" * 10)
+    assert table["amount"].tolist() == [2.5, 3.5, 4.5] * 10
+
+
 ROWS = "1,2.5\n" * 30
 
 
@@ -106,6 +138,8 @@ ROWS = "1,2.5\n" * 30
         ("", "Found no table"),
         ("a,b\n", "Found no table"),
         (b"PK\x03\x04workbook", "save it as 'CSV UTF-8'"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1a,b\n1,2\n", "save it as 'CSV UTF-8'"),
+        (gzip.compress(ROWS.encode(), mtime=0), "save it as 'CSV UTF-8'"),
         (b"a,b\n\x81\x8d,1\n", "encoding="),
         (ROWS, "Line 1 should name the columns"),
         ("a,a\n" + ROWS, "'a' more than once"),
