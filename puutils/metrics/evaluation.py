@@ -201,7 +201,7 @@ def evaluate(
     if sampling is None:
         sampling = str(getattr(prior, "sampling", "case_control"))
     samples = split(s, sampling)
-    priors = _check_priors(prior, samples)
+    priors = check_priors(prior, samples)
     g = check_scores(scores, len(samples.positive))
     cut = _check_threshold(threshold, g)
     measured = _measure(g, cut, samples)
@@ -250,7 +250,7 @@ def _metrics(r: Array, q: Array, wins: Array, pi: float) -> list[Array]:
     ]
 
 
-def _check_priors(prior: object, samples: Samples) -> list[float]:
+def check_priors(prior: object, samples: Samples) -> list[float]:
     """Return the one prior, or the central value and the two ends of a range."""
     if isinstance(prior, PriorEstimate):
         if prior.upper is None:

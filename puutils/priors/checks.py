@@ -6,6 +6,7 @@ from textwrap import fill
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import binomtest
 
 from puutils.ensemble.folds import Index
 from puutils.losses import Array
@@ -16,12 +17,16 @@ from puutils.samples import Mask, split
 
 # The shares of the labeled rows that may lie above the cut.
 SHARES = np.array([0.5, 0.6, 0.75, 0.9, 1.0])
+# The shares of the list for which its top is reported.
+DEPTHS = np.array([0.05, 0.1, 0.2, 0.4])
 DRAWS = 20_000
 
 
 @dataclass(frozen=True)
 class CheckedPrior:
     """π = P(y = +1), from checked rows. Printing it shows its assumptions.
+
+    It also shows the precision of the top of the ranking, from the answers alone.
 
     Attributes
     ----------
@@ -94,7 +99,9 @@ class CheckPlan:
         and (n + H) / (n + n′) under censoring. A NaN is left out, which is fair only
         if the rows without an answer are like the others.
         """
-        given = _check_answers(answers, len(self.rows))
+        given = check_answers(answers, len(self.rows))
+        if np.isnan(given).all():
+            raise ValueError("No row has an answer yet, so there is only a ceiling.")
         h, k, m = int(np.nansum(given)), int(np.sum(given >= 0)), len(self.pool)
         estimate = (h + (m - k) * (h + 0.5) / (k + 1)) / self.share
         rng = np.random.default_rng(0)  # the same answers give the same interval
@@ -126,8 +133,19 @@ class CheckPlan:
                 "about which positives were labeled."
             ),
         )
-        text = "\n".join(fill(line, 75) for line in lines)
+        text = "\n".join([*(fill(line, 75) for line in lines), "", *self._top(given)])
         return CheckedPrior(value, low, high, self.sampling, text)
+
+    def _top(self, answers: Array) -> list[str]:
+        """Say what the answers show of the top of the ranking, whatever the labels."""
+        lines = ["top rows  checked  positive  precision, 95% interval"]
+        depths = np.ceil(DEPTHS * self._candidates).clip(max=len(self.pool))
+        for depth in np.unique(depths.astype(int)):
+            top = answers[np.isin(self.rows, self.pool[:depth])]
+            h, k = int(np.sum(top == 1)), int(np.sum(top >= 0))
+            low, high = binomtest(h, k).proportion_ci() if k else (0, 1)
+            lines.append(f"{depth:8}{k:9}{h:10}  {low:.2f} to {high:.2f}")
+        return lines
 
 
 def plan_checks(
@@ -251,8 +269,8 @@ def _candidates(labeled: Mask, negative: ArrayLike | None) -> Mask:
     return ~labeled & ~known
 
 
-def _check_answers(answers: ArrayLike, rows: int) -> Array:
-    wanted = f"answers must hold 1, 0 or NaN for each of the plan's {rows} rows"
+def check_answers(answers: ArrayLike, rows: int) -> Array:
+    wanted = f"The answers must hold 1, 0 or NaN for each of the {rows} rows"
     try:
         given = np.asarray(answers, dtype=float)
     except (TypeError, ValueError) as error:
@@ -261,6 +279,4 @@ def _check_answers(answers: ArrayLike, rows: int) -> Array:
         raise ValueError(f"{wanted}, but has shape {given.shape}.")
     if len(others := np.setdiff1d(given[~np.isnan(given)], [0, 1])):
         raise ValueError(f"{wanted}, but holds {others[0]:g}.")
-    if np.isnan(given).all():
-        raise ValueError("No row has an answer yet, so the prior has only a ceiling.")
     return given

@@ -152,3 +152,17 @@ def test_known_negatives_are_never_drawn_but_count_in_the_population(top, rng):
 def test_bad_input_names_its_cause(change, answers, message):
     with pytest.raises(ValueError, match=message):
         plan_checks(**{"scores": [3, 2, 1], "s": [1, 0, 0]} | change).prior(answers)
+
+
+@pytest.mark.parametrize("top", [True, False])
+def test_the_print_gives_the_precision_of_the_top_from_the_answers_alone(top, rng):
+    g, s, y = table(rng)
+    plan = plan_checks(g, s, top=top, random_state=0)
+    lines = str(plan.prior(y[plan.rows])).split("95% interval\n")[-1].splitlines()
+    assert len(lines) >= 2
+    for line in lines:
+        depth, k, h, low, high = map(float, line.replace("to", "").split())
+        above = plan.rows[g[plan.rows] >= np.sort(g[s == 0])[-int(depth)]]
+        assert (k, h) == (len(above), y[above].sum())
+        ends = stats.beta.ppf([0.025, 0.975], [h, h + 1], [k - h + 1, k - h])
+        assert [low, high] == pytest.approx(np.where(ends > 0, ends, [0, 1]), abs=0.006)

@@ -10,7 +10,6 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from scipy.special import expit
 from scipy.stats import rankdata
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
@@ -28,7 +27,7 @@ from puutils.experiments.engine.experiment import (
     mean_and_se,
 )
 from puutils.losses import Array
-from puutils.metrics import Estimate, evaluate
+from puutils.metrics import Estimate, evaluate, work_list
 from puutils.priors import plan_checks
 from puutils.priors.estimate import estimate_from
 from puutils.samples import Mask
@@ -89,26 +88,19 @@ def scores_given(fit: CrossFit, prior: float) -> Array:
 def measure(fit: CrossFit, y: Mask, prior: Estimate, checked: Index) -> Row:
     """Take Chapter 13's steps with this prior, and set the truth beside them."""
     s, g = fit.labeled, scores_given(fit, prior.value)
-    c, eta = min(s.mean() / prior.value, 1 - 1e-9), expit(g)
-    chance = (1 - c) * eta / (1 - c * eta)
-    answer = np.full(len(s), np.nan)
-    answer[checked] = y[checked]
-    kept, probability = answer != 0, np.where(answer == 1, 1, chance)
-    above, act = (kept & ~s & (p > CUTOFF) for p in (chance, probability))
-    hidden = np.array([prior.value, prior.low, prior.high]) * len(s) - s.sum()
-    kappa = Estimate(*(hidden / np.sum(kept & ~s)).clip(0, 1))
+    known = np.full(len(s), np.nan)
+    known[checked] = y[checked]
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         table = evaluate(g, s, prior, sampling="censoring").precision
-        listed = evaluate(chance[kept], s[kept], kappa, threshold=CUTOFF).precision
-    expected = probability[act].sum()
-    ends = act.sum() - (1 - np.array([listed.low, listed.high])) * above.sum()
+        work = work_list(g, s, prior, cutoff=CUTOFF, known=known, sampling="censoring")
+    assert work.positives is not None
+    act = work.rows[work.columns["act"] == "yes"]
     return (
         {"truth": y.mean(), "value": prior.value, "low": prior.low, "high": prior.high}
         | {"precision": y[g > 0].mean() if g.max() > 0 else np.nan}
         | {"precision_low": table.low, "precision_high": table.high}
-        | {"listed": act.sum(), "confirmed": y[checked].sum(), "found": y[act].sum()}
-        | {"expected": expected, "least": np.clip(ends[0], y[checked].sum(), expected)}
-        | {"most": max(ends[1], expected)}
+        | {"listed": len(act), "confirmed": y[checked].sum(), "found": y[act].sum()}
+        | dict(zip(("expected", "least", "most"), work.positives, strict=True))
     )
 
 

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from puutils.metrics import Estimate, work_list
+from puutils.priors import PriorEstimate
+
+SCHEMES = ["censoring", "case_control"]
+
+
+def table(rng, sampling, rows=5000):
+    """Return x, its true log-odds, s and y, for a prior of 0.2 and 400 flags."""
+    y = np.arange(rows) < rows // 5
+    if sampling == "case_control":
+        y = np.append(np.ones(400, bool), y)
+    x = rng.normal(np.where(y, 1, -1))
+    return x, 2 * x + np.log(0.2 / 0.8), np.arange(len(y)) < 400, y
+
+
+@pytest.mark.parametrize("sampling", SCHEMES)
+def test_the_chance_is_bayes_rule_among_the_unlabeled_rows(sampling, rng):
+    x, g, s, y = table(rng, sampling)
+    work = work_list(g, s, 0.2, cutoff=0.3, sampling=sampling)
+    kappa = y[~s].mean()
+    plus, minus = kappa * norm.pdf(x, 1), (1 - kappa) * norm.pdf(x, -1)
+    chance = plus / (plus + minus)
+    assert np.array_equal(work.rows, 400 + np.argsort(-x[400:]))
+    assert np.allclose(work.columns["probability"], chance[work.rows])
+    assert np.allclose(
+        work.columns["recall"], [np.mean(x[s] >= v) for v in x[work.rows]]
+    )
+    assert work.size == (np.sum(chance[~s] > 0.3),) * 3
+
+
+@pytest.mark.parametrize("sampling", SCHEMES)
+def test_the_count_is_unbiased_and_its_interval_holds(sampling, rng):
+    errors, held = [], []
+    for _ in range(40):
+        _, g, s, y = table(rng, sampling)
+        work = work_list(g, s, 0.2, cutoff=0.3, sampling=sampling)
+        expected, least, most = work.positives
+        found = y[work.rows[: work.size[0]]].sum()
+        errors.append(expected / found - 1)
+        held.append(least <= found <= most and most < 1.25 * least)
+    assert abs(np.mean(errors)) < 0.02 and np.mean(held) >= 0.9
+
+
+def test_each_end_of_the_prior_has_its_own_cut_off(rng):
+    x, g, s, _ = table(rng, "case_control")
+    work = work_list(g, s, Estimate(0.2, 0.1, 0.25), cutoff=0.3)
+    ratio = norm.pdf(x, 1) / (0.2 * norm.pdf(x, 1) + 0.8 * norm.pdf(x, -1))
+    assert work.size == tuple(np.sum(k * ratio[~s] > 0.3) for k in (0.2, 0.1, 0.25))
+
+
+def test_known_negatives_stay_off_and_known_positives_lead():
+    known = [np.nan, 0, np.nan, 1]
+    work = work_list([2, 3, -1, -4], [1, 0, 0, 0], 0.4, known=known)
+    assert work.rows.tolist() == [3, 2] and work.positives == (1, 1, 1)
+
+
+def test_a_ceiling_gives_no_chance_and_no_cut_off(rng):
+    _, g, s, y = table(rng, "censoring")
+    work = work_list(g, s, PriorEstimate(0.22, 0.25, "auto", "censoring"))
+    assert list(work.columns) == ["score", "recall"] and work.positives is None
+    assert "No cut-off" in str(work) and "Act" not in str(work)
+    for line in str(work).splitlines()[1:5]:
+        depth, most = int(line.split()[0]), int(line.split("at most")[1])
+        assert y[work.rows[:depth]].sum() <= most <= depth
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"cutoff": 4}, "cutoff is a chance"),
+        ({"known": [1, 0]}, "each of the 3 rows"),
+        ({"known": [0, 0, 0]}, "nothing to list"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(options, message):
+    with pytest.raises(ValueError, match=message):
+        work_list([2, 1, -1], [1, 0, 0], 0.4, **options)
