@@ -2,11 +2,13 @@
 
 from puutils.tables.columns import column_roles
 from puutils.tables.encoder import TableEncoder
+from puutils.tables.flagged import FlaggedTable
 from puutils.tables.flags import known_negatives, read_answers, read_flags
 from puutils.tables.reading import read_cells, read_table
 from puutils.tables.writing import write_table
 
 __all__ = [
+    "FlaggedTable",
     "TableEncoder",
     "column_roles",
     "known_negatives",

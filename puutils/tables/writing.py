@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from puutils.tables.cells import HABIT
+
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")  # no workbook can hold these
 
@@ -52,14 +54,15 @@ def write_table(
         file.write_bytes(_workbook(table))
         return
     dialect = {} if like is None else like.attrs
+    delimiter = dialect.get("delimiter", ",")
     safe = table.rename(columns=_as_text)
     for i, dtype in enumerate(table.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
             safe.isetitem(i, table.iloc[:, i].astype(object).map(_as_text))
     safe.to_csv(
         file,
-        sep=dialect.get("delimiter", ","),
-        decimal=dialect.get("decimal", "."),
+        sep=delimiter,
+        decimal=dialect.get("decimal", HABIT.get(delimiter, ".")),
         float_format="%.15g",
         index=False,
         encoding="utf-8-sig",

@@ -62,3 +62,9 @@ def test_another_archive_is_refused(tmp_path):
         archive.writestr("content.xml", "")
     with pytest.raises(ValueError, match="is no .xlsx workbook"):
         read_table(tmp_path / "table.ods")
+
+
+def test_scores_beside_cells_with_semicolons_get_decimal_commas(tmp_path):
+    (path := tmp_path / "a.csv").write_text("id;amount\nA;1,5\n")
+    write_table((cells := read_cells(path)).assign(score=0.25), path, like=cells)
+    assert path.read_text("utf-8-sig").splitlines()[1] == "A;1,5;0,25"
