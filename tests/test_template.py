@@ -46,11 +46,12 @@ def test_ceilings_then_answers_then_a_changed_table(truth, capsys):
     settings = {"NEGATIVE": "no", "ROWS_TO_CHECK": 40, "NEXT_FILE": "mine.csv"}
     run(**settings)
     said = capsys.readouterr().out
-    assert "at most" in said and "No cut-off" in said and "Rows to act" not in said
+    assert "at most" in said and "No cut-off" in said and "rows to act" not in said
     ranked, sheet = (pd.read_excel(file, dtype=str) for file in (LIST, SHEET))
     assert sorted(ranked["id"]) == truth.index[20:220].tolist()
-    assert set(sheet["id"]) < set(ranked["id"]) and "score" not in sheet
-    assert {"score (file)", "kind"} < set(sheet) & set(ranked)
+    assert set(sheet["id"]) < set(ranked["id"])
+    assert list(sheet) == ["table_row", *pd.read_csv("mine.csv"), "is_positive"]
+    assert {"score (file)", "kind"} < set(ranked)
     assert not {"act", "probability"} & set(ranked)
 
     sheet["is_positive"] = np.where(truth[sheet["id"]], "y", "n")
@@ -75,6 +76,6 @@ def test_the_experiment_measures_the_chapters_own_figures(truth):
     rows, s = names["X"].to_numpy(), names["s"] == 1
     fit = cross_fit(rows, s, None, np.random.default_rng(0))
     row = measure(fit, truth.to_numpy(), Estimate(0.3, 0.3, 0.3), np.array([], int))
-    assert row["listed"] == names["act"].sum() > 0
-    for name in ("expected", "least", "most"):
-        assert row[name] == pytest.approx(names[name])
+    assert row["listed"] == names["work"].size[0] > 0
+    counts = [row[name] for name in ("expected", "least", "most")]
+    assert counts == pytest.approx(names["work"].positives)

@@ -15,7 +15,7 @@ from sphinx.errors import ExtensionError
 
 from _ext.laboratory.still import still_png
 from _ext.plain import NotPlain, Plain
-from _ext.rerun import set_up_cell
+from _ext.rerun import AFTER_TEMPLATE, set_up_cell
 from _ext.slider import still_note, still_path
 from puutils._version import __version__
 from puutils.build import notebooks
@@ -37,14 +37,25 @@ def write_notebooks(app: Sphinx, failure: Exception | None) -> None:
         page = path.relative_to(book).with_suffix("").as_posix()
         if page not in app.env.found_docs:
             continue
-        try:
-            notebook = _plain_notebook(app, page, names, works)
-        except (NotPlain, KeyError) as error:
-            raise ExtensionError(
-                f"{path.name} has no plain form for {error}. Add one to "
-                "book/_ext/plain.py, or write that passage another way."
-            ) from error
-        nbformat.write(notebook, Path(app.outdir, "_sources", f"{page}.ipynb"))
+        for name, notebook in _versions(path, page):
+            try:
+                plain = _plain_notebook(app, page, notebook, names, works)
+            except (NotPlain, KeyError) as error:
+                raise ExtensionError(
+                    f"{path.name} has no plain form for {error}. Add one to "
+                    "book/_ext/plain.py, or write that passage another way."
+                ) from error
+            nbformat.write(plain, Path(app.outdir, "_sources", f"{name}.ipynb"))
+
+
+def _versions(path: Path, page: str) -> Iterator[tuple[str, NotebookNode]]:
+    """Yield the whole notebook, and the template that it may open with."""
+    yield page, nbformat.read(path, 4)
+    notebook = nbformat.read(path, 4)
+    for position, cell in enumerate(notebook.cells):
+        if AFTER_TEMPLATE in cell.metadata.get("tags", ()):
+            del notebook.cells[position:]
+            yield f"{page}-template", notebook
 
 
 def _label_names(env: BuildEnvironment) -> dict[str, str]:
@@ -80,19 +91,22 @@ def _reference(work: Entry) -> str:
 
 
 def _plain_notebook(
-    app: Sphinx, page: str, names: Mapping[str, str], works: Mapping[str, Entry]
+    app: Sphinx,
+    page: str,
+    notebook: NotebookNode,
+    names: Mapping[str, str],
+    works: Mapping[str, Entry],
 ) -> NotebookNode:
-    path = Path(app.srcdir, f"{page}.ipynb")
-    notebook = nbformat.read(path, 4)
+    folder = Path(app.srcdir, page).parent
     pictures = {"laboratory.png": {"image/png": base64.b64encode(still_png()).decode()}}
 
     def slider(name: str, alt: str) -> tuple[str, str]:
-        picture = base64.b64encode(still_path(path.parent, name).read_bytes())
+        picture = base64.b64encode(still_path(folder, name).read_bytes())
         pictures[f"{name}.png"] = {"image/png": picture.decode()}
         sentence = app.env.metadata[page][f"slider-{name}"]
         return f"![{alt}](attachment:{name}.png)", f"{sentence} {still_note(name)}"
 
-    cited = re.findall(r"\{cite:t\}`(\w+)`", path.read_text(encoding="utf-8"))
+    cited = re.findall(r"\{cite:t\}`(\w+)`", nbformat.writes(notebook))
     cells = list(_plain_cells(notebook, Plain(names, _glued(notebook), slider)))
     if set_up := set_up_cell():
         cells.insert(1, new_code_cell(set_up))

@@ -13,6 +13,7 @@ from puutils._version import __version__
 from puutils.address import GITHUB
 
 BRANCH = "notebooks"  # the workflow copies the plain notebooks there
+AFTER_TEMPLATE = "after-template"  # the cells above this tag are a download too
 _BUTTON = "sd-btn sd-btn-outline-primary sd-py-1 sd-px-2 sd-mb-1 small d-print-none"
 _SET_UP = """\
 # Set-up: install puutils {version} unless it, or a later one, is here.
@@ -63,10 +64,14 @@ def services(page: str) -> dict[str, str]:
 
 
 def _add_buttons(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    if app.builder.format != "html" or not Path(app.srcdir, f"{page}.ipynb").exists():
+    notebook = Path(app.srcdir, f"{page}.ipynb")
+    if app.builder.format != "html" or not notebook.exists():
         return
     root = "../" * page.count("/")
-    links = services(page) | {
+    links = services(page)
+    if f'"{AFTER_TEMPLATE}"' in notebook.read_text(encoding="utf-8"):
+        links["Download the template"] = f"{root}_sources/{page}-template.ipynb"
+    links |= {
         "Download the notebook": f"{root}_sources/{page}.ipynb",
         "Get the package": f"{root}appendix/rerunning.html#package",
     }

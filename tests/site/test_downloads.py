@@ -98,8 +98,14 @@ def test_no_download_needs_a_name_from_a_removed_cell(site):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-def test_the_chapter_that_reads_a_file_runs_in_an_empty_folder(site, tmp_path):
-    run_notebooks(
-        [Path(shutil.copy(site / "_sources/13-your-own-data.ipynb", tmp_path))]
-    )
-    assert list(tmp_path.glob("runs/*/*"))
+def test_the_template_is_short_and_runs_alone_in_an_empty_folder(site, tmp_path):
+    html = (site / "13-your-own-data.html").read_bytes()
+    link = BeautifulSoup(html, "html.parser").find("a", string="Download the template")
+    copy = Path(shutil.copy(site / link["href"], tmp_path))
+    run_notebooks([copy])
+    saved = {path.name for path in tmp_path.glob("runs/*/*")}
+    assert {"ranked.xlsx", "to-check.xlsx", "next-ranked.xlsx"} < saved
+    notebook = nbformat.read(copy, 4)
+    assert re.findall(MYST, prose(notebook), re.M) == []
+    code = [c.source for c in cells(notebook, "code") if "# Set-up" not in c.source]
+    assert len("\n".join(code).splitlines()) <= 100
