@@ -64,9 +64,11 @@ def test_no_sentence_that_ends_in_1_starts_a_list(path):
 
 
 @each_notebook
-def test_each_figure_has_a_caption_and_alt_text(path):
+def test_each_figure_is_drawn_and_has_a_caption_and_alt_text(path):
     for cell in code_cells(path):
-        if any("image/png" in output.get("data", {}) for output in cell.outputs):
+        drawn = any("image/png" in output.get("data", {}) for output in cell.outputs)
+        assert drawn == ("figure" in cell.metadata.get("mystnb", {}))
+        if drawn:
             assert cell.metadata["mystnb"]["figure"]["caption"]
             assert cell.metadata["mystnb"]["image"]["alt"]
 
