@@ -66,7 +66,7 @@ def test_ceilings_then_answers_then_a_changed_table(truth, capsys):
     assert "probability" in pd.read_excel(LIST.with_stem("next-ranked"))
 
     Path("mine.csv").write_text(Path("mine.csv").read_text().replace("\n0", "\n9"))
-    with pytest.raises(ValueError, match="does not hold the 40 rows"):
+    with pytest.raises(ValueError, match="other values of 'id'"):
         run(**settings)
     assert SHEET.read_bytes() == filled
 

@@ -58,6 +58,30 @@ def test_known_negatives_stay_off_and_known_positives_lead():
     assert work.rows.tolist() == [3, 2] and work.positives == (1, 1, 1)
 
 
+@pytest.mark.parametrize("sampling", SCHEMES)
+def test_negatives_known_from_the_start_raise_the_other_rows_chances(sampling, rng):
+    x, g, s, y = table(rng, sampling)
+    negative = ~y & (rng.random(len(y)) < 0.7)
+    work = work_list(g, s, 0.2, cutoff=0.3, negative=negative, sampling=sampling)
+    kappa = y[~s & ~negative].mean()
+    plus, minus = kappa * norm.pdf(x, 1), (1 - kappa) * norm.pdf(x, -1)
+    assert np.allclose(work.columns["probability"], (plus / (plus + minus))[work.rows])
+    assert not negative[work.rows].any() and "known negatives" in str(work).replace(
+        "\n", " "
+    )
+
+
+@pytest.mark.filterwarnings("ignore:Before clipping")
+def test_a_count_that_the_data_contradict_says_so(rng):
+    x, g, s, y = table(rng, "censoring")
+    assert "Distrust" not in str(work_list(g, s, 0.2, sampling="censoring"))
+    known = np.where(y & ~s, 1, np.nan)
+    text = str(work_list(g, s, 0.1, known=known, sampling="censoring"))
+    assert "600 of these rows are known" in text
+    obvious = y & (x > 1.3)
+    assert "Distrust" in str(work_list(g, obvious, 0.2, sampling="censoring"))
+
+
 def test_a_ceiling_gives_no_chance_and_no_cut_off(rng):
     _, g, s, y = table(rng, "censoring")
     work = work_list(g, s, PriorEstimate(0.22, 0.25, "auto", "censoring"))
@@ -73,6 +97,7 @@ def test_a_ceiling_gives_no_chance_and_no_cut_off(rng):
     [
         ({"cutoff": 4}, "cutoff is a chance"),
         ({"known": [1, 0]}, "each of the 3 rows"),
+        ({"negative": [True, False, False]}, "False for the labeled"),
         ({"known": [0, 0, 0]}, "nothing to list"),
     ],
 )

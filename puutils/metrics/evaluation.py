@@ -93,7 +93,7 @@ class Evaluation:
     ceiling: bool = False
 
     def __str__(self) -> str:
-        priors = " to ".join(f"{prior:.3g}" for prior in np.atleast_1d(self.prior))
+        priors = span(self.prior)
         lines = [
             f"Scores above {self.threshold:.3g} as positive, with 95% intervals:",
             *(f"  {name:<10} {self._figure(name)}" for name in METRICS),
@@ -111,6 +111,11 @@ class Evaluation:
             return str(found)
         start = "at most" if name == "precision" else f"{found.low:.3f} to"
         return f"{start} {found.high:.3f}"
+
+
+def span(priors: ArrayLike) -> str:
+    """Write a prior, or the two ends of a range if they differ."""
+    return " to ".join(dict.fromkeys(f"{p:.3g}" for p in np.atleast_1d(priors)))
 
 
 def evaluate(

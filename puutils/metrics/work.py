@@ -1,6 +1,7 @@
 """The unlabeled rows in the order to work on them, and what that work will yield."""
 
 from dataclasses import dataclass
+from textwrap import fill
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +9,15 @@ from scipy.special import expit
 
 from puutils.ensemble.folds import Index
 from puutils.losses import Array
-from puutils.metrics.evaluation import Estimate, Evaluation, check_priors, evaluate
+from puutils.metrics.evaluation import (
+    Estimate,
+    Evaluation,
+    check_priors,
+    evaluate,
+    span,
+)
 from puutils.priors import CheckedPrior, PriorEstimate
-from puutils.priors.checks import DEPTHS, check_answers
+from puutils.priors.checks import DEPTHS, check_answers, find_candidates
 from puutils.risks import check_scores
 from puutils.samples import Mask, split
 
@@ -57,18 +64,19 @@ def work_list(
     prior: float | PriorEstimate | CheckedPrior | Estimate,
     *,
     cutoff: float = 0.5,
+    negative: ArrayLike | None = None,
     known: ArrayLike | None = None,
     sampling: str | None = None,
 ) -> WorkList:
     r"""Rank the unlabeled rows and, given a prior, say how far down to act.
 
     Let c be the share of the population's positives that are labeled, which is 0
-    under case-control sampling. An unlabeled row with the score g is positive with
-    the chance
+    under case-control sampling, and ν the share of the negatives that are marked in
+    ``negative``. Any other unlabeled row with the score g is positive with the chance
 
     .. math::
 
-        \eta_\mathrm{u} = \frac{(1 - c)\,\sigma(g)}{1 - c\,\sigma(g)}.
+        \eta_\mathrm{u} = \frac{(1 - c)\,\sigma(g)}{1 - c\,\sigma(g) - \nu\,\sigma(-g)}.
 
     A :class:`~puutils.priors.PriorEstimate` is only a ceiling. It gives the ranking,
     the recall and ceilings for the top of the list, but no chance and no cut-off.
@@ -83,8 +91,11 @@ def work_list(
     cutoff : float
         The chance above which to act: a false alarm's cost, over the sum of that and
         a miss's.
+    negative : array-like of bool, of shape (rows,), optional
+        The rows that were known to be negative from the start. They stay off the
+        list, and are taken for a random sample of the negatives.
     known : array-like of shape (rows,), optional
-        1 or 0 for an unlabeled row whose class is known, and NaN elsewhere. The
+        The answers of checks: 1 or 0 for an unlabeled row, and NaN elsewhere. The
         negatives stay off the list, and the positives count for certain.
 
     Examples
@@ -93,57 +104,55 @@ def work_list(
     >>> from puutils.metrics import work_list
     >>> scores = np.repeat([2, -2, 2, -2], [88, 12, 500, 500])
     >>> print(work_list(scores, np.repeat([1, 0], [100, 1000]), 0.5))
-    Act where the chance is above 0.50. With 95% intervals:
+    Act where the chance is above 0.50. With cautious 95% intervals:
       rows to act on     500 (500 to 500)
       positives in them  440 (396 to 480)
       their precision    0.881 (0.793 to 0.959)
-    Assumes a prior of 0.5, held-out scores, independent rows,
-    and positives labeled at random (case_control).
+    Assumes a prior of 0.5, held-out scores, independent rows, and positives
+    labeled at random (case_control).
     """
     sampling = sampling or str(getattr(prior, "sampling", "case_control"))
     samples = split(s, sampling)
     labeled, priors = samples.positive, check_priors(prior, samples)
     g = check_scores(scores, len(labeled))
-    if not 0 <= cutoff <= 1:
-        raise ValueError(f"cutoff is a chance, from 0 to 1, but got {cutoff!r}.")
+    if not 0 <= cutoff < 1:
+        raise ValueError(f"cutoff is a chance, from 0 to under 1, but got {cutoff!r}.")
+    cleared = ~labeled & ~find_candidates(labeled, negative)
     answer = np.full(len(g), np.nan) if known is None else check_answers(known, len(g))
-    listed = ~labeled & (answer != 0)
+    listed = ~labeled & ~cleared & (answer != 0)
     if not listed.any():
         raise ValueError("Every unlabeled row is a known negative: nothing to list.")
     flags = labeled[samples.marginal].sum()
     totals = np.array([priors[0], min(priors), max(priors)]) * samples.marginal.sum()
-    hidden = totals - flags
+    hidden, sure = totals - flags, listed & (answer == 1)
     recall = 1 - np.searchsorted(np.sort(g[labeled]), g) / labeled.sum()
-    rows, columns = np.flatnonzero(listed), {"score": g, "recall": recall}
-    size = positives = None
+    columns, size, positives = {"score": g, "recall": recall}, None, None
     if isinstance(prior, PriorEstimate):
-        rows = rows[np.argsort(-g[rows], kind="stable")]
-        columns = {name: column[rows] for name, column in columns.items()}
         lines = _ceilings(g, labeled, listed, hidden)
     else:
-        c, eta = min(flags / totals[0], 1 - 1e-9), expit(g)
-        chance = (1 - c) * eta / (1 - c * eta)
-        sure = listed & (answer == 1)
+        found = [
+            flags / totals[0],
+            cleared.sum() / max(np.sum(~labeled) - hidden[0], 1),
+        ]
+        (c, nu), eta = np.minimum(found, 1 - 1e-9), expit(g)
+        chance = (1 - c) * eta / (1 - c * eta - nu * (1 - eta))
         columns["probability"] = np.where(sure, 1, chance)
-        rows = rows[np.lexsort((-g[rows], -columns["probability"][rows]))]
-        columns = {name: column[rows] for name, column in columns.items()}
-        act = columns["probability"] > cutoff
+        size, positives, lines = _forecast(
+            chance, cutoff, labeled, listed, sure, hidden
+        )
+    order = np.lexsort((-g, -columns.get("probability", g)))
+    rows = order[listed[order]]
+    columns = {name: column[rows] for name, column in columns.items()}
+    if size is not None:
         columns["expected_positives"] = columns["probability"].cumsum()
-        columns["act"] = np.where(act, "yes", "no")
-        # The chances scale with the hidden positives, so each end has its own cut-off.
-        unseen = chance[listed & ~sure]
-        ends = [sure.sum() + np.sum(unseen * h > cutoff * hidden[0]) for h in hidden]
-        size = (int(act.sum()), int(ends[1]), int(ends[2]))
-        share = _evaluate_top(chance, cutoff, labeled, listed, hidden).precision
-        above = np.sum(chance[listed] > cutoff)
-        least, most = size[0] - above * (1 - np.array([share.low, share.high]))
-        expected = float(columns["probability"][act].sum())
-        positives = expected, np.clip(least, sure.sum(), expected), max(most, expected)
-        lines = _report(cutoff, size, positives)
-    span = " to ".join(dict.fromkeys(f"{p:.3g}" for p in (min(priors), max(priors))))
-    lines += [f"Assumes a prior of {span}, held-out scores, independent rows,"]
-    lines += [f"and positives labeled at random ({sampling})."]
-    return WorkList(rows, columns, size, positives, "\n".join(lines))
+        columns["act"] = np.where(columns["probability"] > cutoff, "yes", "no")
+    also = " and known negatives found" * bool(size and cleared.any())
+    assumed = (
+        f"Assumes a prior of {span(priors[1:] or priors)}, held-out scores, "
+        f"independent rows, and positives labeled{also} at random ({sampling})."
+    )
+    text = "\n".join(fill(line, 75) for line in [*lines, assumed])
+    return WorkList(rows, columns, size, positives, text)
 
 
 def _evaluate_top(
@@ -156,21 +165,47 @@ def _evaluate_top(
 
 def _ceilings(g: Array, labeled: Mask, listed: Mask, hidden: Array) -> list[str]:
     lines = [f"top rows  {'recall, 95% interval':<22}  positives      precision"]
-    for threshold in np.quantile(g[listed], 1 - DEPTHS):
+    ranked = -np.sort(-g[listed])
+    below = ranked[np.ceil(DEPTHS * len(ranked)).astype(int).clip(max=len(ranked) - 1)]
+    for threshold in dict.fromkeys(below[below < ranked[0]]):
         found = _evaluate_top(g, threshold, labeled, listed, hidden)
-        depth, most = np.sum(g[listed] > threshold), found.precision.high
+        depth, most = np.sum(ranked > threshold), found.precision.high
         count = f"at most {most * depth:.0f}"
         lines.append(f"{depth:8}  {found.recall}  {count:<13}  at most {most:.2f}")
     return [*lines, "No cut-off and no count: the prior has only a ceiling."]
 
 
-def _report(cutoff: float, size: Count, positives: Count) -> list[str]:
+def _forecast(
+    chance: Array, cutoff: float, labeled: Mask, listed: Mask, sure: Mask, hidden: Array
+) -> tuple[Count, Count, list[str]]:
+    """Return the rows to act on, the positives among them, and the report."""
+    unseen, confirmed = chance[listed & ~sure], int(sure.sum())
+    # The chances scale with the hidden positives, so each end has its own cut-off.
+    rows, fewest, farthest = (
+        confirmed + int(np.sum(unseen * h > cutoff * hidden[0])) for h in hidden
+    )
+    expected = confirmed + float(unseen[unseen > cutoff].sum())
+    share = _evaluate_top(chance, cutoff, labeled, listed, hidden).precision
+    above = np.sum(chance[listed] > cutoff)
+    least, most = rows - above * (1 - np.array([share.low, share.high]))
+    positives = expected, np.clip(least, confirmed, expected), max(most, expected)
     count = "{:.0f} ({:.0f} to {:.0f})".format
     lines = [
-        f"Act where the chance is above {cutoff:.2f}. With 95% intervals:",
-        f"  rows to act on     {count(*size)}",
+        f"Act where the chance is above {cutoff:.2f}. With cautious 95% intervals:",
+        f"  rows to act on     {count(rows, fewest, farthest)}",
     ]
-    if size[0]:
+    if rows:
         lines.append(f"  positives in them  {count(*positives)}")
-        lines.append(f"  their precision    {Estimate(*np.divide(positives, size[0]))}")
-    return lines
+        lines.append(f"  their precision    {Estimate(*np.divide(positives, rows))}")
+    if confirmed > hidden[2] + 0.5:
+        lines.append(
+            f"Distrust this: {confirmed} of these rows are known to be positive, but "
+            f"the prior allows at most {hidden[2]:.0f}."
+        )
+    elif not least - 1 < expected < most + 1:
+        lines.append(
+            "Distrust this: the labeled rows' scores give another count, and the "
+            "interval is stretched to hold both. The prior may be wrong, or the "
+            "labels not random."
+        )
+    return (rows, fewest, farthest), positives, lines

@@ -221,7 +221,7 @@ def plan_checks(
     g = check_scores(scores, len(labeled))
     if not isinstance(size, Integral) or size < 1:
         raise ValueError(f"size is a number of rows, at least 1, but got {size!r}.")
-    candidates = _candidates(labeled, negative)
+    candidates = find_candidates(labeled, negative)
     rng = as_generator(random_state)
     # Each row has its own lot, so a slightly different pool gives nearly the same draw.
     ties, lots = rng.random((2, len(g)))
@@ -257,7 +257,7 @@ def _best_cut(above: Index, rows: int, size: int, ceiling: float) -> tuple[int, 
     return int(m[best]), float(q[best])
 
 
-def _candidates(labeled: Mask, negative: ArrayLike | None) -> Mask:
+def find_candidates(labeled: Mask, negative: ArrayLike | None) -> Mask:
     known = np.zeros_like(labeled) if negative is None else np.asarray(negative)
     if known.dtype != bool or known.shape != labeled.shape or known[labeled].any():
         raise ValueError(

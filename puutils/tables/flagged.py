@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from puutils.priors import CheckPlan
 from puutils.tables.columns import column_roles
-from puutils.tables.flags import known_negatives, read_answers, read_flags
+from puutils.tables.flags import known_negatives, read_answers, read_flags, word
 from puutils.tables.reading import find_column, read_table
 from puutils.tables.writing import write_table
 
@@ -114,37 +115,73 @@ class FlaggedTable:
     ) -> tuple[CheckPlan, NDArray[np.float64]]:
         """Save the plan's rows as a check sheet, and return the plan and its answers.
 
-        The sheet has a blank column ``is_positive``, for :func:`read_answers`. It is
-        never overwritten. Its plan is kept beside it, with ``.npz`` after its name,
-        and is returned in place of a later one. So the answers outlast a new ranking,
-        but not new flags.
+        The sheet has a blank column ``is_positive``, for :func:`read_answers`, and its
+        plan is kept beside it as ``.npz``. Once it has answers, in CSV or a workbook,
+        that plan is returned in place of a later one. So they outlast a new ranking,
+        but not new flags. A blank sheet of other rows gets "-unused" after its name.
         """
         sheet = Path(path).expanduser()
-        kept = Path(f"{sheet}.npz")
+        forms = dict.fromkeys(map(sheet.with_suffix, (sheet.suffix, ".xlsx", ".csv")))
+        sheets, kept = [f for f in forms if f.exists()], sheet.with_suffix(".npz")
+        saved = now = self._record(plan)
+        if sheets and kept.exists():
+            with np.load(kept) as file:
+                saved = {name: v if v.ndim else v.item() for name, v in file.items()}
+            drawn = saved["table_row"]
+        else:  # a sheet without its plan must match this one, names and all
+            names = self._cells.loc[:, self.roles == "identifier"]
+            drawn = names.iloc[plan.rows].reset_index()
+        for form in sheets:
+            if not np.isnan(answers := read_answers(form, drawn)).all():
+                if not kept.exists():
+                    np.savez(kept, **now)
+                return self._earlier(plan, saved, form.name), answers
+        if not all(np.array_equal(saved[k], now[k]) for k in ("table_row", "values")):
+            for old in (*sheets, kept):
+                old.replace(old.with_stem(f"{old.stem}-unused"))
+            warnings.warn(f"{sheet} had no answers, and is drawn anew.", stacklevel=2)
         if not sheet.exists():
             self.save(sheet, plan.rows, {"is_positive": ""})
-            kept.unlink(missing_ok=True)
-        if kept.exists():
-            plan = self._earlier(plan, kept)
-        naming = self._cells.loc[:, self.roles == "identifier"].iloc[plan.rows]
-        answers = read_answers(sheet, naming.reset_index())
-        if not kept.exists():
-            np.savez(kept, s=self.s, **vars(plan))
-        return plan, answers
+        np.savez(kept, **now)
+        return plan, np.full(len(plan.rows), np.nan)
 
-    def _earlier(self, plan: CheckPlan, kept: Path) -> CheckPlan:
-        with np.load(kept) as file:
-            saved = {name: v if v.ndim else v.item() for name, v in file.items()}
-        if not np.array_equal(saved.pop("s"), self.s):
+    def _record(self, plan: CheckPlan) -> dict[str, Any]:
+        """Return the plan, and enough of the table to tell if it still applies."""
+        names = self.roles.index[self.roles == "identifier"]
+        key = names[0] if len(names) else self.table.nunique().idxmax()
+        return vars(plan) | {
+            "s": self.s,
+            "negative": self.negative,
+            "table_row": self.table.index[plan.rows].to_numpy(),
+            "key": key,
+            "values": self._values(key, plan.rows),
+        }
+
+    def _values(self, name: str, rows: ArrayLike) -> list[str]:
+        return (
+            [word(v) for v in self.table[name].iloc[rows]] if name in self.table else []
+        )
+
+    def _earlier(self, plan: CheckPlan, saved: dict[str, Any], name: str) -> CheckPlan:
+        """Return the saved plan, if the table is still the one that it was made for."""
+        changed = None
+        if not np.array_equal(saved["s"], self.s):
+            changed = "other rows or other flags"
+        elif self._values(saved["key"], saved["rows"]) != list(saved["values"]):
+            changed = f"rows with other values of {saved['key']!r}, or in another order"
+        elif (saved["negative"] & ~self.negative).any():
+            changed = "more known negatives, which had no chance to be checked"
+        if changed:
             raise ValueError(
-                f"{kept.stem} was drawn for other rows or other flags. Restore the "
-                "table, or move that sheet away and rerun."
+                f"{name} was drawn for {changed}. Restore the table and the settings. "
+                "Or move that sheet away, which sets its answers aside, and rerun."
             )
         if not np.array_equal(saved["rows"], plan.rows):
             warnings.warn(
-                f"{kept.stem} comes from an earlier ranking or other settings, and is "
-                "kept. Move it away to draw anew, as you must if a column gave the "
-                "flags away in that ranking.",
+                f"{name} comes from an earlier ranking or other settings, and its "
+                "answers are used. But if a column gave the flags away in that "
+                "ranking, the prior is far too low: move the sheet away, and rerun.",
                 stacklevel=3,
             )
-        return replace(CheckPlan(**saved), sampling=plan.sampling)
+        earlier = CheckPlan(**{field: saved[field] for field in vars(plan)})
+        return replace(earlier, sampling=plan.sampling)

@@ -52,6 +52,11 @@ def test_answers_outlast_a_new_ranking_but_not_new_flags(name, read, tmp_path):
     same = plan_checks(scores, data.s, size=3, sampling="censoring", random_state=0)
     assert str(plan.prior(answers)) == str(same.prior(answers))
 
+    other = sheet.with_suffix(".csv" if name.endswith("xlsx") else ".xlsx")
+    assert data.check(first, other)[1][0] == 1 and not other.exists()
+    sheet.with_suffix(".npz").unlink()
+    assert data.check(first, sheet)[1][0] == 1
+
     changed = read([*ROWS[:-1], ROWS[-1].replace(";\n", ";x\n")])
     with pytest.raises(ValueError, match="other flags"):
         changed.check(first, sheet)
@@ -60,3 +65,30 @@ def test_answers_outlast_a_new_ranking_but_not_new_flags(name, read, tmp_path):
     sheet.unlink()
     for _ in range(2):
         assert np.array_equal(data.check(later, sheet)[0].rows, later.rows)
+
+
+def test_a_blank_sheet_is_set_aside_for_new_settings(read, tmp_path):
+    data, sheet = read(), tmp_path / "sheet.csv"
+    data.check(plan_checks(np.arange(12), data.s, size=3), sheet)
+    blank = sheet.read_bytes()
+    with pytest.warns(UserWarning, match="no answers, and is drawn anew"):
+        plan, _ = data.check(plan_checks(np.arange(12), data.s, size=5), sheet)
+    assert len(plan.rows) == len(read_cells(sheet)) == 5
+    assert (tmp_path / "sheet-unused.csv").read_bytes() == blank
+
+
+def test_answers_are_not_moved_to_other_rows_of_a_table_without_names(tmp_path):
+    def read(amounts, **options):
+        flags = ["x", "x", "no", "", "", ""]
+        pd.DataFrame({"amount": amounts, "flag": flags}).to_csv(path, index=False)
+        return FlaggedTable(read_cells(path), "flag", **{"negative": "no"} | options)
+
+    path, sheet = tmp_path / "table.csv", tmp_path / "sheet.csv"
+    data = read(amounts := [1.5, 2.5, 3.5, 4.5, 5.5, 6.5])
+    plan, _ = data.check(plan_checks(amounts, data.s, negative=data.negative), sheet)
+    data.save(sheet, plan.rows, {"is_positive": "yes"})
+    assert read(amounts).check(plan, sheet)[1].tolist() == [1, 1, 1]
+    with pytest.raises(ValueError, match="other values of 'amount'"):
+        read(amounts[::-1]).check(plan, sheet)
+    with pytest.raises(ValueError, match="more known negatives"):
+        read(amounts, negative=[]).check(plan, sheet)
