@@ -36,7 +36,8 @@ def read_cells(
     encoding : str, optional
         By default Unicode, or else Windows-1252, with a warning that shows a word.
     delimiter : str, optional
-        By default a comma, a semicolon, a tab or a bar, as CleverCSV finds.
+        By default a comma, a semicolon, a tab or a bar, as CleverCSV finds. It can be
+        misled where a title and every row hold another of these.
     sheet : int or str
         A workbook's sheet, by its name or its position from 0.
 
