@@ -130,11 +130,9 @@ def work_list(
     if isinstance(prior, PriorEstimate):
         lines = _ceilings(g, labeled, listed, hidden)
     else:
-        found = [
-            flags / totals[0],
-            cleared.sum() / max(np.sum(~labeled) - hidden[0], 1),
-        ]
-        (c, nu), eta = np.minimum(found, 1 - 1e-9), expit(g)
+        negatives = max(np.sum(~labeled) - hidden[0], 1)
+        c, eta = min(flags / totals[0], 1 - 1e-9), expit(g)
+        nu = min(cleared.sum() / negatives, 1 - 1e-9)
         chance = (1 - c) * eta / (1 - c * eta - nu * (1 - eta))
         columns["probability"] = np.where(sure, 1, chance)
         size, positives, lines = _forecast(
